@@ -36,7 +36,7 @@ func (l *lane) start(t *task, bulk bool) {
 	if endpoint.PerMinute > 0 {
 		l.rest(time.Minute / time.Duration(endpoint.PerMinute))
 	}
-	l.work.Go(func() {
+	l.crew.run(func() {
 		sent, made := l.send(endpoint, t)
 		offline := made && !t.work.manual() && l.noNetworkFor(endpoint, sent)
 		l.mu.Lock()

@@ -36,6 +36,7 @@ type Config struct {
 type Dispatcher struct {
 	Config
 	work    sync.WaitGroup
+	crew    crew
 	closing chan struct{}
 
 	mu            sync.Mutex
@@ -53,7 +54,7 @@ func New(config Config) *Dispatcher {
 	d := &Dispatcher{Config: config, lanes: map[int64]*lane{}, closing: make(chan struct{}), started: config.Clock.Now()}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.epoch = d.started.Round(0)
+	d.crew, d.epoch = crew{&d.work, make(chan func())}, d.started.Round(0)
 	d.reload()
 	return d
 }
@@ -63,6 +64,7 @@ func (d *Dispatcher) Close() {
 	d.mu.Lock()
 	d.closed = true
 	close(d.closing)
+	d.crew.close()
 	if d.timer != nil {
 		d.timer.Stop()
 	}

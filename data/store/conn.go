@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"iter"
 	"strconv"
@@ -21,6 +22,7 @@ import (
 type conn struct {
 	sql        *sql.Conn
 	statements map[string]*sql.Stmt
+	commands   commands
 	err        error
 	// changed counts the rows written.
 	changed int64
@@ -34,13 +36,14 @@ func openConn(ctx context.Context, db *sql.DB, pragmas string) (*conn, error) {
 	if _, err := c.ExecContext(ctx, pragmas); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
-	return &conn{sql: c, statements: map[string]*sql.Stmt{}}, nil
+	return &conn{sql: c, statements: map[string]*sql.Stmt{}, commands: commands{prepared: map[string]driver.Stmt{}}}, nil
 }
 
 func (c *conn) close() {
 	for _, statement := range c.statements {
 		_ = statement.Close()
 	}
+	_ = c.sql.Raw(c.commands.close)
 	_ = c.sql.Close()
 }
 
@@ -77,21 +80,6 @@ func (c *conn) prepare(query string) (*sql.Stmt, bool) {
 		}
 	}
 	return statement, c.err == nil
-}
-
-// exec returns the number of rows that the statement wrote.
-func (c *conn) exec(query string, args ...any) int64 {
-	statement, ok := c.prepare(query)
-	if !ok {
-		return 0
-	}
-	result, err := statement.ExecContext(context.Background(), args...)
-	if !c.ok(err) {
-		return 0
-	}
-	count, _ := result.RowsAffected() // The driver never fails here.
-	c.changed += count
-	return count
 }
 
 // A row is the current row of a query.
