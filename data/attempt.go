@@ -55,3 +55,6 @@ type Phases struct {
 	TLS       time.Duration `json:"tls,omitzero"`
 	FirstByte time.Duration `json:"first_byte,omitzero"`
 }
+
+// Total is the attempt's whole time.
+func (p Phases) Total() time.Duration { return p.Lookup + p.Connect + p.TLS + p.FirstByte }

@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"net/http"
-	"net/http/httptrace"
 	"net/url"
 	"sync"
 	"time"
@@ -112,13 +111,12 @@ func (c *Client) transport(r route) *http.Transport {
 
 // RoundTrip makes one request. Of an error it tells only the kind.
 func (c *Client) RoundTrip(request *http.Request, local bool) (*http.Response, data.Failure) {
-	reply, _, failure := c.timedRoundTrip(request, local)
+	stages, ctx := startTrace(request.Context())
+	reply, _, failure := c.timedRoundTrip(request.WithContext(ctx), stages, local)
 	return reply, failure
 }
 
-func (c *Client) timedRoundTrip(request *http.Request, local bool) (*http.Response, data.Phases, data.Failure) {
-	stages := &trace{since: time.Now()}
-	request = request.WithContext(httptrace.WithClientTrace(request.Context(), stages.hooks()))
+func (c *Client) timedRoundTrip(request *http.Request, stages *trace, local bool) (*http.Response, data.Phases, data.Failure) {
 	r := route{reach: policy.ReachOf(request.URL.Scheme, local)}
 	var reply *http.Response
 	var err error

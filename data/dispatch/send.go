@@ -47,6 +47,7 @@ func (c *Client) Post(ctx context.Context, composed data.Request, local bool, no
 	sent := Sent{Attempt: data.Attempt{At: now}}
 	ctx, cancel := context.WithTimeout(ctx, data.AttemptTimeout)
 	defer cancel()
+	stages, ctx := startTrace(ctx)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, composed.URL, bytes.NewReader(composed.Body))
 	if err != nil {
 		sent.Failure = data.Unreachable
@@ -56,10 +57,9 @@ func (c *Client) Post(ctx context.Context, composed data.Request, local bool, no
 		request.Header.Set(header.Name, header.Value)
 	}
 
-	start := time.Now()
 	var reply *http.Response
-	reply, sent.Phases, sent.Failure = c.timedRoundTrip(request, local)
-	if sent.Duration = time.Since(start); reply == nil {
+	reply, sent.Phases, sent.Failure = c.timedRoundTrip(request, stages, local)
+	if sent.Duration = sent.Phases.Total(); reply == nil {
 		return sent
 	}
 	defer reply.Body.Close()

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"context"
 	"net/http/httptrace"
 	"sync"
 	"time"
@@ -38,13 +39,25 @@ func (t *trace) reach(next stage) {
 	}
 }
 
-func (t *trace) hooks() *httptrace.ClientTrace {
-	return &httptrace.ClientTrace{
+// gotConn counts taking an open connection as no stage of its own.
+func (t *trace) gotConn(info httptrace.GotConnInfo) {
+	t.mu.Lock()
+	if info.Reused && t.reached == starting {
+		t.reached = connected
+	}
+	t.mu.Unlock()
+	t.reach(connected)
+}
+
+// startTrace returns a trace, and the context in which a request reports to it.
+func startTrace(ctx context.Context) (*trace, context.Context) {
+	t := &trace{since: time.Now()}
+	return t, httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		DNSStart:          func(httptrace.DNSStartInfo) { t.reach(lookingUp) },
 		DNSDone:           func(httptrace.DNSDoneInfo) { t.reach(connecting) },
 		TLSHandshakeStart: func() { t.reach(handshaking) },
-		GotConn:           func(httptrace.GotConnInfo) { t.reach(connected) },
-	}
+		GotConn:           t.gotConn,
+	})
 }
 
 // end closes the stage that the request is in, and returns it.

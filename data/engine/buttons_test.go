@@ -40,6 +40,29 @@ func TestRetryAddsALineAndLeavesTheScheduleUntilItSucceeds(t *testing.T) {
 	})
 }
 
+func TestSendingAgainKeepsTheEarlierAttemptsAsTheyWere(t *testing.T) {
+	run(t, func(r *rig) {
+		assert.Positive(r, r.attempted(r.post(), 1).Attempts[0].Phases.Connect)
+		id := r.post()
+		attempts := r.attempted(id, 1).Attempts
+		assert.Equal(r, start, attempts[0].At)
+		assert.Equal(r, http.StatusNoContent, attempts[0].StatusCode)
+		assert.Equal(r, data.Phases{FirstByte: attempts[0].Duration}, attempts[0].Phases, "the connection was open")
+
+		addPrevious := func() { must(r.AddPrevious(r.ctx, data.Previous{EndpointID: r.endpoint.ID, Accepted: true}, nil))(r) }
+		for _, again := range []func(){addPrevious, func() { must(r.Retry(r.ctx, id))(r) }, addPrevious} {
+			r.counted(data.Counts{Delivered: 2})
+			r.clock.Advance(time.Minute)
+			again()
+			now := r.attempted(id, len(attempts)+1).Attempts
+			assert.Equal(r, attempts, now[:len(attempts)])
+			assert.Equal(r, r.clock.Now(), now[len(attempts)].At)
+			attempts = now
+		}
+		assert.True(r, attempts[2].Manual)
+	})
+}
+
 func TestRetryJoinsTheAttemptInFlight(t *testing.T) {
 	run(t, func(r *rig) {
 		answer := r.hang(r.receiver)

@@ -53,24 +53,32 @@ func (a Arrival) Size() int { return len(a.body) }
 // form has it already.
 func (s *Store) Accept(sourceID string, arrival Arrival) (data.Stored, error) {
 	stored := data.Stored{ResponseID: arrival.uid}
-	err := s.write(func(t *tx) error {
-		source, err := t.catalog.Source(sourceID)
-		if err != nil {
-			return err
-		}
-		r := receipt{source: source, outcome: data.Accepted, at: arrival.receivedAt}
-		if r.response, stored.Duplicate, err = t.accept(source, arrival); err != nil {
-			return err
-		}
-		if stored.Duplicate {
-			r.outcome = data.Duplicate
-		} else if arrival.hold == data.HoldHoneypot {
-			r.cause.Reason = string(data.HoldHoneypot)
-		}
-		t.addReceipt(r)
-		return nil
+	err := s.write(func(t *tx) (err error) {
+		stored.Duplicate, err = t.receive(sourceID, arrival)
+		return err
 	})
 	return stored, err
+}
+
+func (t *tx) receive(sourceID string, arrival Arrival) (duplicate bool, err error) {
+	source, err := t.catalog.Source(sourceID)
+	if err != nil {
+		return false, err
+	}
+	r := receipt{source: source, outcome: data.Accepted, at: arrival.receivedAt}
+	if r.response, duplicate, err = t.accept(source, arrival); err != nil {
+		return false, err
+	}
+	if duplicate {
+		r.outcome = data.Duplicate
+		t.addReceipt(r)
+		return true, nil
+	}
+	if arrival.hold == data.HoldHoneypot {
+		r.cause.Reason = string(data.HoldHoneypot)
+	}
+	t.addAccepted(r)
+	return false, nil
 }
 
 func (t *tx) accept(source *Source, a Arrival) (row int64, duplicate bool, err error) {

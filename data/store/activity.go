@@ -149,11 +149,11 @@ func (s *Store) History(id string) (History, error) {
 			return err
 		}
 		h.Delivery, h.Endpoint = located.Delivery, located.Endpoint
-		h.Attempts, h.LatestRemote = c.attempts(located.Cursor.Row)
 		var received int64
 		var source sql.NullInt64
 		d, _ := scanDelivery(c.first("SELECT "+deliveryColumns+", coalesce(r.received_at, d.created_at), r.source_id, coalesce(r.body, p.body)"+
 			chosenDeliveries, list([]int64{h.Cursor.Row})), &received, &source, &h.Request.Body)
+		h.Attempts, h.LatestRemote = c.attempts(d)
 		h.Standing, h.ReceivedAt = d.standing(), timeOf(received)
 		if source.Valid {
 			h.Origin = catalog.origins[source.Int64]
@@ -161,20 +161,6 @@ func (s *Store) History(id string) (History, error) {
 		return nil
 	})
 	return h, err
-}
-
-// attempts puts those of a watched log in order of time, since they can be learnt in any.
-func (c *conn) attempts(delivery int64) (attempts []data.Attempt, latestRemote string) {
-	for r := range c.query(`SELECT at, manual, code, failure, duration * 1000, lookup * 1000, connect * 1000, tls * 1000,
-		first_byte * 1000, retry_after * 1000, remote FROM attempts WHERE delivery_id = ? ORDER BY (remote != '') * at, number`, delivery) {
-		var a data.Attempt
-		var at int64
-		r.scan(&at, &a.Manual, &a.StatusCode, &a.Failure, &a.Duration,
-			&a.Phases.Lookup, &a.Phases.Connect, &a.Phases.TLS, &a.Phases.FirstByte, &a.RetryAfter, &latestRemote)
-		a.At = timeOf(at)
-		attempts = append(attempts, a)
-	}
-	return attempts, latestRemote
 }
 
 // Bodies returns the events of deliveries, by their rows, for as many from the

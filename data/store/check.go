@@ -21,7 +21,8 @@ func Check(path string) error {
 				UNION ALL SELECT endpoint_id, state, created_at / 900000000, -1 FROM deliveries) GROUP BY endpoint_id, state, quarter) WHERE off != 0`,
 			"responses are miscounted": `SELECT count(*) FROM forms f WHERE NOT removed AND (responses, held) !=
 				(SELECT count(*), coalesce(sum(hold != ''), 0) FROM responses WHERE form_id = f.id AND ` + shown + ")",
-			"attempts are miscounted": "SELECT (SELECT count(*) FROM attempts) != (SELECT coalesce(sum(attempts), 0) FROM deliveries)",
+			"attempts are miscounted": `SELECT (SELECT count(*) FROM attempts) != (SELECT coalesce(sum(attempts - (state = 3 AND NOT EXISTS
+				(SELECT 1 FROM attempts WHERE delivery_id = d.id AND number = d.attempts))), 0) FROM deliveries d)`,
 			"a delivery has nothing to send": `SELECT count(*) FROM deliveries WHERE response_id NOT IN
 				(SELECT id FROM responses WHERE form_id > 0 UNION ALL SELECT id FROM payloads)`,
 		} {

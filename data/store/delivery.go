@@ -85,26 +85,12 @@ func (t *tx) updateDelivery(before, d deliveryRow) bool {
 		before.id, int64(before.state), before.createdAt, before.attempts) == 0 {
 		return false
 	}
+	if before.state == stateDelivered {
+		t.insertAttempt(before, before.plainAttempt(), "")
+	}
 	t.count(before, -1)
 	t.count(d, 1)
 	return true
-}
-
-// addAttempt moves a delivery on by one attempt.
-func (t *tx) addAttempt(before deliveryRow, a data.Attempt, standing policy.Standing, endpoint *Endpoint) (deliveryRow, bool) {
-	d := before.after(a, standing, endpoint)
-	if !t.updateDelivery(before, d) {
-		return before, false
-	}
-	t.insertAttempt(d, a, "")
-	return d, true
-}
-
-func (t *tx) insertAttempt(d deliveryRow, a data.Attempt, remote string) {
-	t.exec("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		d.id, d.attempts, a.At.UnixMicro(), a.Manual, a.StatusCode, string(a.Failure), a.Duration.Microseconds(),
-		a.Phases.Lookup.Microseconds(), a.Phases.Connect.Microseconds(), a.Phases.TLS.Microseconds(),
-		a.Phases.FirstByte.Microseconds(), a.RetryAfter.Microseconds(), remote)
 }
 
 // insertPayload returns the row that a delivery takes in place of a response.

@@ -10,6 +10,8 @@ const (
 	// Like receipts join one row unless this long has passed since its latest.
 	requestRunGap = 10 * time.Minute
 	pollRunGap    = 25 * time.Hour
+	// burstSpan is how far apart the requests that share one row, and so one time, may be.
+	burstSpan = 10 * time.Millisecond
 )
 
 var outcomes = []data.Outcome{data.Accepted, data.Duplicate, data.Ignored, data.Rejected}
@@ -26,7 +28,25 @@ type receipt struct {
 	first   time.Time
 }
 
-// addReceipt gives each acceptance a row, and counts a run of anything else in one.
+// addAccepted writes one row for a burst of requests whose responses follow
+// each other, when the burst or the transaction ends.
+func (t *tx) addAccepted(r receipt) {
+	b := &t.burst
+	if b.source == r.source && b.cause == r.cause && b.response+int64(b.repeats)+1 == r.response && r.at.Sub(b.at).Abs() < burstSpan {
+		b.repeats++
+		return
+	}
+	t.flushBurst()
+	t.burst, t.burst.first = r, r.at
+}
+
+func (t *tx) flushBurst() {
+	if t.burst.source != nil {
+		t.insertReceipt(t.burst)
+	}
+}
+
+// addReceipt gives an acceptance a row, and counts a run of anything else in one.
 func (t *tx) addReceipt(r receipt) data.Cursor {
 	if r.outcome == data.Accepted {
 		return t.insertReceipt(r)
@@ -50,15 +70,16 @@ func (t *tx) addReceipt(r receipt) data.Cursor {
 }
 
 func (t *tx) insertReceipt(r receipt) data.Cursor {
-	t.writer.lastReceipt++
+	id := t.writer.lastReceipt + 1
+	t.writer.lastReceipt = id + int64(r.repeats)
 	if r.repeats == 0 {
 		r.first = r.at
 	}
 	t.exec("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		r.source.Form.Row, string(r.outcome), r.at.UnixMicro(), t.writer.lastReceipt, r.first.UnixMicro(), r.repeats+1, r.source.Row, r.poll,
+		r.source.Form.Row, string(r.outcome), r.at.UnixMicro(), id, r.first.UnixMicro(), r.repeats+1, r.source.Row, r.poll,
 		r.response, r.cause.Reason, r.cause.Amount, r.cause.Reply.StatusCode, string(r.cause.Reply.Failure))
 	t.commit.Receipts = true
-	return data.Cursor{At: r.at.UnixMicro(), Row: t.writer.lastReceipt}
+	return data.Cursor{At: r.at.UnixMicro(), Row: id}
 }
 
 // A Note counts like requests that stored nothing.
@@ -82,7 +103,12 @@ func (s *Store) AddNotes(notes []Note) error {
 	})
 }
 
-var receiptRun = newRun("receipts", "form_id = ? AND outcome = ?", "at")
+// eachReceipt takes the bursts apart again.
+const eachReceipt = `(SELECT x.form_id, outcome, at, x.id + coalesce(r.id - x.response_id, 0) AS id, first_at,
+		iif(outcome = 'accepted', 1, count) AS count, x.source_id, poll, reason, amount, code, failure, r.id AS response_id
+	FROM receipts x LEFT JOIN responses r ON r.id BETWEEN x.response_id AND x.response_id + iif(outcome = 'accepted', count - 1, 0))`
+
+var receiptRun = newRun(eachReceipt, "form_id = ? AND outcome = ?", "at")
 
 // Receipts returns a page of a form's receipts, without explanations.
 func (s *Store) Receipts(query data.ReceiptQuery) (data.ReceiptPage, error) {
@@ -116,7 +142,7 @@ func (c *conn) receipt(catalog *Catalog, form *Form, place data.Cursor) data.Rec
 	r := data.Receipt{At: timeOf(place.At), Cursor: place}
 	var first, source int64
 	c.first(`SELECT outcome, first_at, count, x.source_id, poll, reason, amount, code, failure, coalesce(r.uid, ''), coalesce(r.summary, '')
-		FROM receipts x LEFT JOIN responses r ON r.id = x.response_id AND r.form_id > 0
+		FROM `+eachReceipt+` x LEFT JOIN responses r ON r.id = x.response_id AND r.form_id > 0
 		WHERE x.form_id = ? AND `+anyOutcome+" AND x.at = ? AND x.id = ?", form.Row, place.At, place.Row)(
 		&r.Outcome, &first, &r.Count, &source, &r.Poll, &r.Cause.Reason, &r.Cause.Amount, &r.Cause.Reply.StatusCode, &r.Cause.Reply.Failure,
 		&r.ResponseID, &r.Summary)

@@ -50,7 +50,8 @@ type Store struct {
 // A Commit tells what one group of writes changed.
 type Commit struct {
 	data.Change
-	// Fresh holds new deliveries, ready to send without being read back.
+	// Fresh holds new deliveries, ready to send without being read back. The
+	// slice is good only during the call.
 	Fresh []Job
 	// Requeued is set when deliveries were queued in other ways.
 	Requeued bool

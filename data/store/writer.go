@@ -58,6 +58,8 @@ type writer struct {
 	lastResponse, lastDelivery int64
 	// lastReceipt tells apart receipts of one instant.
 	lastReceipt int64
+	// fresh is the room for a commit's new deliveries, which the next uses again.
+	fresh []Job
 }
 
 // load reads what the writer keeps in memory of the database.
@@ -128,6 +130,9 @@ func (w *writer) publish(t *tx) {
 	w.store.catalog.Store(t.catalog)
 	w.store.newest.Store(w.lastResponse)
 	w.store.onCommit(t.commit)
+	if clear(t.commit.Fresh); cap(t.commit.Fresh) <= maxGroup {
+		w.fresh = t.commit.Fresh
+	}
 }
 
 // commit tries a group as one transaction. A write that fails after changing
@@ -135,6 +140,7 @@ func (w *writer) publish(t *tx) {
 // is rare, and spares every write the cost of a savepoint.
 func (w *writer) commit(group []*write) (again []*write) {
 	t, unchanged := newTx(w), w.conn.changed
+	t.commit.Fresh = w.fresh[:0]
 	t.exec("BEGIN IMMEDIATE")
 	for i := 0; i < len(group) && t.err == nil; i++ {
 		before := t.changed
@@ -176,6 +182,7 @@ type tx struct {
 	tallies map[tallyKey]tally
 	stored  map[int64]storedCount
 	health  map[int64]*health
+	burst   receipt
 }
 
 func newTx(w *writer) *tx {
@@ -190,6 +197,7 @@ func newTx(w *writer) *tx {
 }
 
 func (t *tx) flush() {
+	t.flushBurst()
 	t.flushTallies()
 	t.flushStored()
 	t.flushHealth()

@@ -149,6 +149,7 @@ CREATE VIRTUAL TABLE search USING fts5 (
 );
 CREATE VIRTUAL TABLE search_terms USING fts5vocab (search, instance);
 
+-- A delivery's latest attempt may have no row here; see attempts.go.
 CREATE TABLE attempts (
     delivery_id INTEGER NOT NULL,
     number      INTEGER NOT NULL,
@@ -190,7 +191,8 @@ CREATE TABLE tallies (
     PRIMARY KEY (endpoint_id, state, quarter)
 ) STRICT, WITHOUT ROWID;
 
--- One row counts a run of like requests or polls, from first_at to at.
+-- One row counts a run of like requests or polls, from first_at to at. Accepted
+-- ones are each shown apart, with ids and response_ids that count up from these.
 CREATE TABLE receipts (
     form_id     INTEGER NOT NULL,
     outcome     TEXT    NOT NULL,
