@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
@@ -17,6 +15,7 @@ import (
 	"waybill/assets"
 	"waybill/data"
 	"waybill/data/demo"
+	"waybill/data/heap"
 	"waybill/data/host"
 	"waybill/ui"
 	"waybill/ui/memory"
@@ -32,18 +31,8 @@ var metadata = fyne.AppMetadata{
 	Migrations: map[string]bool{"fyneDo": true},
 }
 
-// gcPercent is below Go's default because most of the heap is fonts, which
-// Fyne keeps for good: room for as much garbage again would be wasted. It is
-// set once they are loaded, since collecting that often would slow the launch.
-const (
-	gcPercent = 50
-	launched  = time.Second
-)
-
 func main() {
-	if os.Getenv("GOGC") == "" {
-		time.AfterFunc(launched, func() { debug.SetGCPercent(gcPercent) })
-	}
+	heap.Govern()
 	config := host.Config{Role: host.Window}
 	flags := flag.NewFlagSet("waybill", flag.ExitOnError)
 	flags.StringVar(&config.Dir, "data", host.DefaultDir(), "the data `folder`, made if missing")
@@ -59,7 +48,7 @@ func main() {
 		os.Exit(2)
 	case *version:
 		fmt.Println("waybill", metadata.Version)
-	case !*sample && raised(config):
+	case !*sample && host.MayBeOwned(config.Dir) && raised(config):
 		fmt.Println("Waybill is already open.")
 	default:
 		run(config, *sample, *inTray)

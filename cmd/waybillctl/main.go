@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"waybill/data"
+	"waybill/data/heap"
 	"waybill/data/host"
 )
 
@@ -21,10 +21,6 @@ const (
 	exitFailed = 1
 	exitUsage  = 2
 )
-
-// gcPercent trades some megabytes for time: the engine's heap is small, so at
-// Go's default it would be collected many times a second under load.
-const gcPercent = 300
 
 // settledBy names the flag for an input that an error asks for.
 var settledBy = map[string]string{
@@ -55,9 +51,7 @@ type app struct {
 type job func(ctx context.Context, service data.Service, args []string) error
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	heap.Govern()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal cancels. A second one ends the process at once.
 	context.AfterFunc(ctx, stop)

@@ -26,6 +26,12 @@ func DefaultDir() string {
 	return cmp.Or(os.Getenv("WAYBILL_DATA"), filepath.Join(xdg.DataHome, "waybill"))
 }
 
+// MayBeOwned tells, without opening a data folder, if it is worth asking its owner anything.
+func MayBeOwned(dir string) bool {
+	_, announced := folder(cmp.Or(dir, DefaultDir())).readCard()
+	return announced
+}
+
 // A folder is the path of a data folder that exists and is owner-only.
 type folder string
 

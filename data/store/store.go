@@ -127,7 +127,7 @@ func (s *Store) start(ctx context.Context) error {
 	}
 	// secure_delete leaves no deleted answer in the file. The log is let grow
 	// to 16 MiB so that pages that change in every commit are copied less often.
-	c, err := openConn(ctx, s.db, `PRAGMA secure_delete = ON; PRAGMA cache_size = -8000;
+	c, err := openConn(ctx, s.db, `PRAGMA secure_delete = ON; PRAGMA cache_size = -4000;
 		PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 33554432; PRAGMA temp_store = MEMORY`)
 	if err != nil {
 		return err

@@ -6,8 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	fynetheme "fyne.io/fyne/v2/theme"
-
-	"waybill/assets"
 )
 
 // The sizes of text, and the radius of a corner.
@@ -24,8 +22,6 @@ const (
 func New() fyne.Theme { return waybill{fynetheme.DefaultTheme()} }
 
 type waybill struct{ fyne.Theme }
-
-var mono = fyne.NewStaticResource("NotoSansMono-Regular.ttf", assets.Mono)
 
 var tones = map[fyne.ThemeColorName]Tone{
 	fynetheme.ColorNameBackground:          Surface,
@@ -73,14 +69,6 @@ func (w waybill) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) colo
 		return tone.in(variant)
 	}
 	return w.Theme.Color(name, variant)
-}
-
-// Font swaps Fyne's face for code, whose underscore falls outside its line at small sizes.
-func (w waybill) Font(style fyne.TextStyle) fyne.Resource {
-	if style.Monospace {
-		return mono
-	}
-	return w.Theme.Font(style)
 }
 
 func (w waybill) Size(name fyne.ThemeSizeName) float32 {

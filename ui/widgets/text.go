@@ -108,7 +108,8 @@ func (t *Text) MinSize() fyne.Size {
 func (t *Text) lineHeight() float32 { return float32(math.Round(float64(t.size) * 1.4)) }
 
 func (t *Text) measure(text string) float32 {
-	return float32(math.Ceil(float64(fyne.MeasureText(text, t.size, t.style).Width)))
+	size, _ := fyne.CurrentApp().Driver().RenderedTextSize(text, t.size, t.style, theme.Face(text, t.style))
+	return float32(math.Ceil(float64(size.Width)))
 }
 
 func (t *Text) parts() []fyne.CanvasObject { return t.lines }
@@ -130,6 +131,7 @@ func (t *Text) arrange(size fyne.Size) {
 		line := t.made[len(t.lines)]
 		line.Color, line.TextSize, line.TextStyle = t.tone.Color(), t.size, t.style
 		line.Text, rest = t.nextLine(rest, size.Width, len(t.lines) == t.maxLines-1)
+		line.FontSource = theme.Face(line.Text, t.style)
 		place(line, 0, t.lineHeight()*float32(len(t.lines)), size.Width, 0)
 		t.lines = append(t.lines, line)
 	}
