@@ -95,6 +95,8 @@ func clip(term string) string { return strings.ToValidUTF8(term[:min(len(term), 
 // A Document collects the terms of one response, separated by spaces.
 type Document struct {
 	strings.Builder
+	// Tag is written before each term.
+	Tag      string
 	distinct map[string]bool
 }
 
@@ -108,6 +110,7 @@ func (d *Document) add(term string) {
 		}
 		d.distinct[term] = true
 	}
+	d.WriteString(d.Tag)
 	d.WriteString(term)
 	d.WriteByte(' ')
 }

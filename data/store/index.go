@@ -90,6 +90,7 @@ func (c *conn) documents(from, to int64) (documents []document, reached int64) {
 		if r.scan(&row, &uid, &text, &body) && body != nil {
 			c.ok(json.Unmarshal(body, &event))
 		}
+		terms.Tag = volumeOf(row).tag()
 		terms.Add(uid + " " + text)
 		for _, answer := range event.Data.Submission.Answers {
 			terms.Add(data.Answer{Value: answer.Value}.Words())

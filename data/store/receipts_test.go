@@ -12,18 +12,24 @@ import (
 	"waybill/data"
 )
 
-func TestABurstSharesRowsButEachRequestHasItsReceipt(t *testing.T) {
+// openWithForm gives a store a form with the sources A and B and one endpoint.
+func openWithForm(t *testing.T) *Store {
 	s, err := Open(t.Context(), t.TempDir(), func(Commit) {})
 	require.NoError(t, err)
-	defer s.Close()
+	t.Cleanup(func() { require.NoError(t, s.Close()) })
 	require.NoError(t, s.Edit(func(e Editor) error {
 		e.SaveForm("frm_1", "Form")
 		for _, name := range []string{"A", "B"} {
 			e.SaveSource(Source{Source: data.Source{ID: name, FormID: "frm_1", Kind: data.SourceAPI, SourceSettings: data.SourceSettings{Name: name}}})
 		}
+		e.SaveEndpoint(Endpoint{Endpoint: data.Endpoint{ID: "ep_1", FormID: "frm_1"}})
 		return nil
 	}))
+	return s
+}
 
+func TestABurstSharesRowsButEachRequestHasItsReceipt(t *testing.T) {
+	s := openWithForm(t)
 	// The burst is broken by another source, a robot's request, and a second's pause.
 	var want, ids []string
 	require.NoError(t, s.write(func(w *tx) error {

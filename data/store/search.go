@@ -12,9 +12,6 @@ import (
 )
 
 const (
-	// mostSpellings is how many terms a prefix is spelled out as. The index
-	// reads whole terms lazily, but gathers every match of a prefix first.
-	mostSpellings = 8
 	searchChunk   = 128
 	// fewEnough is the most deliveries whose rows a search holds in memory.
 	fewEnough = 200_000
@@ -58,8 +55,7 @@ func (c *conn) search(ctx context.Context, endpoints []*Endpoint, states []state
 	return func(yield func(hit) bool) {
 		query := search.Parse(filter.Search)
 		strands := c.strands(slices.DeleteFunc(slices.Clone(endpoints), func(e *Endpoint) bool { return !strings.HasPrefix(e.ID, query.Endpoint) }), states)
-		expression := c.expression(query.Prefixes)
-		if expression == "" || len(strands) == 0 {
+		if len(query.Prefixes) == 0 || len(strands) == 0 {
 			return
 		}
 		s := searcher{conn: c, strands: strands, within: spanOf(filter.Range), w: w, yield: yield}
@@ -67,36 +63,11 @@ func (c *conn) search(ctx context.Context, endpoints []*Endpoint, states []state
 			s.patience = math.MaxInt
 		}
 		s.bound()
-		if s.walk(ctx, expression) == gaveUp {
+		if s.walk(ctx, query.Prefixes) == gaveUp {
 			s.narrow()
-			s.walk(ctx, expression)
+			s.walk(ctx, query.Prefixes)
 		}
 	}
-}
-
-// expression returns the index's query, or "" if nothing can match. Terms hold
-// no quotation mark, so in quotes they are never syntax.
-func (c *conn) expression(prefixes []string) string {
-	var all []string
-	for _, prefix := range prefixes {
-		var spellings []string
-		for from := prefix; len(spellings) <= mostSpellings; {
-			var term string
-			if !c.first("SELECT term FROM search_terms WHERE term >= ? LIMIT 1", from)(&term) || !strings.HasPrefix(term, prefix) {
-				break
-			}
-			spellings, from = append(spellings, `"`+term+`"`), term+"!"
-		}
-		switch {
-		case len(spellings) == 0:
-			return ""
-		case len(spellings) > mostSpellings:
-			all = append(all, `"`+prefix+`"*`)
-		default:
-			all = append(all, "("+strings.Join(spellings, " OR ")+")")
-		}
-	}
-	return strings.Join(all, " AND ")
 }
 
 // A searcher walks the index's matches, and keeps those that pass a filter.
@@ -121,21 +92,12 @@ const (
 	gaveUp ending = true
 )
 
-func (s *searcher) walk(ctx context.Context, expression string) ending {
-	query := "SELECT rowid FROM search WHERE search MATCH ? AND rowid >= ? AND rowid <= ? ORDER BY rowid DESC"
-	if s.w.oldestFirst {
-		query = strings.TrimSuffix(query, " DESC")
-	}
+func (s *searcher) walk(ctx context.Context, prefixes []string) ending {
 	var chunk []int64
 	refused := 0
-	for r := range s.query(query, expression, s.w.above.At, s.w.below.At) {
-		var response int64
-		r.scan(&response)
+	for response := range s.matches(ctx, prefixes, s.w) {
 		if _, possible := slices.BinarySearch(s.only, response); possible || s.only == nil {
 			chunk = append(chunk, response)
-		}
-		if ctx.Err() != nil {
-			return ended
 		}
 		if len(chunk) < searchChunk {
 			continue

@@ -143,7 +143,8 @@ CREATE TABLE payloads (
     body    BLOB
 ) STRICT;
 
--- Terms come ready cut from package search; rowid is a response or a payload.
+-- Terms come ready cut from package search, and tagged as volume.go says; rowid
+-- is a response or a payload.
 CREATE VIRTUAL TABLE search USING fts5 (
     terms, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '@.-_+'"
 );
