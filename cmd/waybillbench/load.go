@@ -66,7 +66,7 @@ func (s *sink) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	time.Sleep(s.delay)
 	_, marked, _ := bytes.Cut(body, []byte(numberMark))
 	digits, _, _ := bytes.Cut(marked, []byte(`"`))
-	if number, err := strconv.Atoi(string(digits)); err == nil {
+	if number, err := strconv.Atoi(string(digits)); err == nil && s.arrived.Load() != nil {
 		(*s.arrived.Load())(number)
 	}
 	w.WriteHeader(http.StatusNoContent)

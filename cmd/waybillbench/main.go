@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -25,6 +26,9 @@ type bench struct {
 	dir          string
 	large, small int
 	events, runs int
+	long         time.Duration
+	// preparing lets one part at a time build programs or make sample history.
+	preparing sync.Mutex
 }
 
 func main() {
@@ -37,7 +41,9 @@ func main() {
 	flag.IntVar(&b.small, "small", 10_000, "deliveries in the small case")
 	flag.IntVar(&b.events, "events", 40_000, "events in one run of the relay")
 	flag.IntVar(&b.runs, "runs", 3, "runs of the relay, of which the median counts")
-	parts := flag.String("only", "relay,queries,bulk,window", "the parts to run; window needs Linux and Xvfb")
+	flag.DurationVar(&b.long, "long", 10*time.Minute, "length of the soak")
+	parts := flag.String("only", "relay,queries,commands,bulk,window,gestures,soak",
+		"the parts to run; the last three need Linux, Xvfb, xdotool and dbus-daemon")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -56,7 +62,9 @@ func (b *bench) run(ctx context.Context, parts []string) (err error) {
 		return err
 	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	known := map[string]func(context.Context) error{"relay": b.relay, "queries": b.queries, "bulk": b.bulk, "window": b.window}
+	known := map[string]func(context.Context) error{
+		"relay": b.relay, "queries": b.queries, "commands": b.commands, "bulk": b.bulk, "window": b.window, "gestures": b.gestures, "soak": b.soak,
+	}
 	for _, part := range parts {
 		if known[part] == nil {
 			return fmt.Errorf("there is no part named %q", part)
@@ -69,6 +77,8 @@ func (b *bench) run(ctx context.Context, parts []string) (err error) {
 }
 
 func (b *bench) build(ctx context.Context, cgo string, programs ...string) error {
+	b.preparing.Lock()
+	defer b.preparing.Unlock()
 	build := exec.CommandContext(ctx, "go", append([]string{"build", "-o", b.dir}, programs...)...)
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED="+cgo), os.Stderr
 	return build.Run()
@@ -84,6 +94,8 @@ func (b *bench) folder(ctx context.Context, deliveries int) (string, error) {
 	if err != nil || deliveries == 0 {
 		return dir, err
 	}
+	b.preparing.Lock()
+	defer b.preparing.Unlock()
 	original := filepath.Join(b.dir, fmt.Sprint("sample", deliveries))
 	if _, err := os.Stat(original); err != nil {
 		if err := b.ctl(ctx, original, "sample", "--deliveries", fmt.Sprint(deliveries)).Run(); err != nil {

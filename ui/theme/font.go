@@ -32,4 +32,6 @@ func Face(text string, style fyne.TextStyle) fyne.Resource {
 	return fynetheme.DefaultTextBoldFont()
 }
 
-func beyondLatin(r rune) bool { return r > 'ÿ' && !strings.ContainsRune("–—‘’“”•…›", r) }
+func beyondLatin(r rune) bool {
+	return r > 'ÿ' && !strings.ContainsRune("–—‘’“”•…›", r)
+}

@@ -6,11 +6,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"waybill/ui/uitest"
+	"waybill/ui/uitest/bus"
 )
 
 func TestTrayIsPresentOnlyWhileSomethingHostsIt(t *testing.T) {
 	folder := t.TempDir()
-	t.Setenv("DBUS_SESSION_BUS_ADDRESS", uitest.BusAddress(folder))
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", bus.Address(folder))
 	assert.False(t, Present(t.Context()), "with no bus")
 	hostTray := uitest.StartBus(t, folder)
 	assert.False(t, Present(t.Context()), "with no host")

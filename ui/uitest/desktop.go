@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"waybill/ui/uitest/bus"
+
 	"fyne.io/fyne/v2"
 	"github.com/stretchr/testify/require"
 )
@@ -87,7 +89,7 @@ func NewDesktop(t *testing.T, look Look) *Desktop {
 	return &Desktop{t: t, Home: home, look: look, env: append(os.Environ(),
 		"DISPLAY=:"+strings.TrimSpace(display), "WAYLAND_DISPLAY=", fmt.Sprint("FYNE_SCALE=", look.Scale), "FYNE_THEME="+variant,
 		"FYNE_DISABLE_DPI_DETECTION=1", "LANG=en_US.UTF-8",
-		"WAYBILL_KEYCHAIN=off", "DBUS_SESSION_BUS_ADDRESS="+BusAddress(home),
+		"WAYBILL_KEYCHAIN=off", "DBUS_SESSION_BUS_ADDRESS="+bus.Address(home),
 		"HOME="+home, "XDG_CACHE_HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home, asApp+"=1")}
 }
 

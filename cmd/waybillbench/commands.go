@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"waybill/data"
+	"waybill/data/host"
+)
+
+func (b *bench) commands(ctx context.Context) error {
+	return b.compareSizes(ctx, "Commands, from start to exit", "`waybillctl`", b.timeCommands)
+}
+
+func (b *bench) timeCommands(ctx context.Context, in setting) ([]cell, error) {
+	form, endpoint := in.form.ID, in.form.Endpoints[0].ID
+	handle, err := host.Open(ctx, host.Config{Dir: in.folder, Role: host.Command})
+	if err != nil {
+		return nil, err
+	}
+	failed, err := handle.Service.Deliveries(ctx, data.DeliveryQuery{Filter: data.Filter{EndpointID: endpoint, Status: data.Failed}})
+	if err = errors.Join(err, handle.Close()); err != nil || len(failed.Rows) < quickRuns {
+		return nil, errors.Join(errors.New("there are too few failed deliveries to work on"), err)
+	}
+
+	run := func(args ...string) error { return b.ctl(ctx, in.folder, args...).Run() }
+	command := func(name string, runs int, args ...string) trial {
+		return trial{name, runs, func(int) error { return run(args...) }}
+	}
+	backup := in.folder + ".backup"
+	defer os.Remove(backup)
+	return medians([]trial{
+		command("`status`", quickRuns, "status"),
+		command("`activity`", quickRuns, "activity", "--limit", "50"),
+		command("`activity`, all of it", 1, "activity"),
+		command("`activity --search`", quickRuns, "activity", "--search", "checkout", "--limit", "50"),
+		command("`show`", quickRuns, "show", failed.Rows[0].ID),
+		command("`responses`", quickRuns, "responses", form, "--limit", "50"),
+		command("`incoming`", quickRuns, "incoming", form, "--limit", "50"),
+		command("`test`", quickRuns, "test", endpoint),
+		{"`retry`", quickRuns, func(i int) error { return run("retry", failed.Rows[i].ID) }},
+		{"`endpoint pause`, `resume`", quickRuns + 1, func(i int) error { return run("endpoint", []string{"pause", "resume"}[i%2], endpoint) }},
+		command("`add-previous --dry-run`", 3, "add-previous", endpoint, "--dry-run"),
+		{"`response delete`", 3, func(i int) error { return run("response", "delete", failed.Rows[i].ResponseID, "--yes") }},
+		command("`backup`", 1, "backup", backup),
+		command("`restore`", 1, "restore", backup, "--yes"),
+		command("`form remove`, with three quarters of all", 1, "form", "remove", form, "--yes"),
+	})
+}
