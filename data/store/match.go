@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"iter"
 	"time"
 
@@ -54,7 +53,7 @@ func (s *Store) Match(ctx context.Context, form *Form, rows iter.Seq2[data.Row, 
 		if err := m.load(ctx, rows); err != nil {
 			return err
 		}
-		if m.number("SELECT EXISTS (SELECT 1 FROM marks WHERE form_id = ?)", form.Row) == 0 {
+		if m.firstFile = m.number("SELECT EXISTS (SELECT 1 FROM marks WHERE form_id = ?)", form.Row) == 0; m.firstFile {
 			m.numberTwins()
 		} else {
 			m.chooseClock()
@@ -80,6 +79,8 @@ func (s *Store) Match(ctx context.Context, form *Form, rows iter.Seq2[data.Row, 
 type matcher struct {
 	*conn
 	form *Form
+	// firstFile is set if the form has never had a row without an ID.
+	firstFile bool
 }
 
 func (m matcher) load(ctx context.Context, rows iter.Seq2[data.Row, error]) error {
@@ -135,50 +136,6 @@ func (m matcher) numberTwins() {
 func (m matcher) pairExactly() int64 {
 	return m.exec(`INSERT INTO temp.pairs (place, mark) SELECT place, response_id FROM temp.file f JOIN temp.twins t USING (place)
 		CROSS JOIN marks k ON form_id = ? AND k.at = f.at AND k.hash = f.hash AND k.twin = t.twin`, m.form.Row)
-}
-
-// matched reads the file again, and tells of each row what the form has of it.
-func (m matcher) matched(rows iter.Seq2[data.Row, error]) iter.Seq2[MatchedRow, error] {
-	return func(yield func(MatchedRow, error) bool) {
-		place := 0
-		for row, err := range rows {
-			matched := MatchedRow{Row: row}
-			if place++; err == nil {
-				m.identify(&matched, place)
-				err = explain(m.err)
-			}
-			if !yield(matched, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-func (m matcher) identify(r *MatchedRow, place int) {
-	rowOf := func(uid string) int64 {
-		return m.number("SELECT id FROM responses WHERE uid = ? AND abs(form_id) = ?", uid, m.form.Row)
-	}
-	var stored sql.NullInt64
-	if r.Identity != (data.Identity{}) {
-		r.uid = data.ResponseID(m.form.ID, r.Identity, time.Time{})
-		// A file that Waybill wrote names responses by its own IDs.
-		stored.Int64 = cmp.Or(rowOf(r.uid), rowOf(r.Identity.ID))
-	} else {
-		var mark rowMark
-		m.first(`SELECT at, hash, twin, sketch, mark FROM temp.file JOIN temp.twins USING (place) LEFT JOIN temp.pairs USING (place)
-			WHERE place = ?`, place)(&mark.at, &mark.hash, &mark.twin, (*[]byte)(&mark.sketch), &stored)
-		// A row that has been edited since may hold the ID that this content gives.
-		for identity := mark.identity(); !stored.Valid && r.mark == nil; identity.ID += "+" {
-			if r.uid = data.ResponseID(m.form.ID, identity, time.Time{}); rowOf(r.uid) == 0 {
-				r.mark = &mark
-			}
-		}
-	}
-	if r.Known = stored.Int64 != 0; r.Known {
-		var imported sql.NullInt64
-		m.first("SELECT uid, CASE WHEN source_id < 0 AND NOT live THEN received_at END FROM responses WHERE id = ?", stored.Int64)(&r.uid, &imported)
-		r.ImportedAt = timeOfNull(imported)
-	}
 }
 
 // refreshMarks makes changed rows known as they are now, so that small changes
