@@ -36,6 +36,7 @@ lint:
 
 # Flags for the benchmark go in ARGS: make bench ARGS=-h
 bench:
+	@.ci/system-packages build test
 	go run ./cmd/waybillbench $(ARGS)
 
 screenshots:

@@ -225,3 +225,25 @@ func TestAPolledSheetNeverSendsItsHistoryNorSwallowsANewRow(t *testing.T) {
 		assert.Equal(r, 3, r.counts().Of(""))
 	})
 }
+
+func TestARowWithoutATimeIsSentThoughAnImportSawItFirst(t *testing.T) {
+	run(t, func(r *rig) {
+		lines := []string{"Name,Dish", "Ann,Soup", "Bob,Pie"}
+		r.imports(lines...)
+		sheet := providertest.NewSheet(r.T, strings.Join(lines, "\n"))
+		source := must(r.AddSource(r.ctx, sheet.Source(r.form.ID)))(r)
+		must(r.CheckNow(r.ctx, source.ID))(r)
+		importThenPoll := func(lines ...string) (deliveries, held int) {
+			r.clock.Advance(time.Second)
+			r.imports(lines...)
+			sheet.Set(strings.Join(lines, "\n"))
+			must(r.CheckNow(r.ctx, source.ID))(r)
+			return r.counts().Of(""), r.overview().Forms[0].Held
+		}
+
+		deliveries, held := importThenPoll(append(lines, "Cyd,Stew")...)
+		assert.Equal(r, []int{1, 0}, []int{deliveries, held})
+		deliveries, held = importThenPoll("Guest,Order", "Ann A.,soup", "Bob B.,pie", "Cyd C.,stew")
+		assert.Equal(r, []int{1, 3}, []int{deliveries, held}, "a rewritten sheet is no news")
+	})
+}

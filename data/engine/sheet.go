@@ -31,7 +31,9 @@ func (l ledger) SaveFile(ctx context.Context, sourceID string, stream io.Reader,
 				if err != nil {
 					return err
 				}
-				if !row.Known {
+				if row.Known {
+					sheet.CountKnown(row.Row, row.ImportedAt)
+				} else {
 					sheet.CountNew(row.Row)
 				}
 			}
@@ -47,10 +49,10 @@ func (l ledger) SaveFile(ctx context.Context, sourceID string, stream io.Reader,
 func sheetArrivals(form *store.Form, sheet policy.Sheet, matching store.Matching) iter.Seq2[store.Arrival, error] {
 	return func(yield func(store.Arrival, error) bool) {
 		for row, err := range matching.Rows {
-			var history bool
+			var history, live bool
 			if !row.Known {
 				history, row.Hold = sheet.Judge(row.Row)
-			} else if err == nil && !sheet.Overtaken(row.Row, row.ImportedAt) {
+			} else if live, row.Hold = sheet.Overtaken(row.Row, row.ImportedAt); err == nil && !live {
 				continue
 			}
 			arrival, invalid := row.Arrival(form, sheet.Now)

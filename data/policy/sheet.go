@@ -31,6 +31,8 @@ type Sheet struct {
 	Known, New int
 	// backdated counts the new rows that are dated before the last poll.
 	backdated int
+	// forestalled counts the known rows without an ID that the last poll did not see.
+	forestalled int
 }
 
 // CountNew is told of every new row, before any is judged.
@@ -38,6 +40,19 @@ func (s *Sheet) CountNew(row data.Row) {
 	if s.isBackdated(row) {
 		s.backdated++
 	}
+}
+
+// CountKnown is CountNew for the other rows.
+func (s *Sheet) CountKnown(row data.Row, importedAt time.Time) {
+	if s.isForestalled(row, importedAt) && row.Identity == (data.Identity{}) {
+		s.forestalled++
+	}
+}
+
+// isForestalled tells if an import stored a row that has no time since the
+// last poll, which would have stored it if the sheet had had it then.
+func (s Sheet) isForestalled(row data.Row, importedAt time.Time) bool {
+	return row.Written.IsZero() && !s.LastRead.IsZero() && importedAt.After(s.LastRead)
 }
 
 func (s Sheet) isBackdated(row data.Row) bool {
@@ -55,9 +70,16 @@ func (s Sheet) looksLive(row data.Row) bool {
 	return !row.Written.IsZero() && !IsHistory(row.SubmittedAt, s.Created) && !row.SubmittedAt.After(s.Now.Add(data.SignatureAge))
 }
 
-// Overtaken tells if a row that an import stored as history has come live.
-func (s Sheet) Overtaken(row data.Row, importedAt time.Time) bool {
-	return !importedAt.Before(s.Created) && s.looksLive(row)
+// Overtaken tells if a row that an import stored as history has come live. It
+// is held if it may be only another version of a row that has gone.
+func (s Sheet) Overtaken(row data.Row, importedAt time.Time) (live bool, hold data.Hold) {
+	switch {
+	case !s.isForestalled(row, importedAt):
+		return !importedAt.Before(s.Created) && s.looksLive(row), ""
+	case s.Known-s.forestalled < s.LastRows:
+		return true, data.HoldChanged
+	}
+	return true, ""
 }
 
 // Judge tells if a new row is history, which is stored but not sent, or is to be held.

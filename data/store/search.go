@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	searchChunk   = 128
+	searchChunk = 128
 	// fewEnough is the most deliveries whose rows a search holds in memory.
 	fewEnough = 200_000
 )
