@@ -21,9 +21,62 @@ import (
 	"waybill/data/engine"
 )
 
+// A chore is a file on its way through every kind of long work, in a form of its own.
+type chore struct {
+	*server
+	form     data.Form
+	endpoint data.Endpoint
+	sheet    string
+	rows     int
+	// accepting makes the receiver take what it has refused so far.
+	accepting atomic.Bool
+}
+
+type step struct {
+	name string
+	run  func() error
+}
+
+func (c *chore) own() data.Filter { return data.Filter{EndpointID: c.endpoint.ID} }
+
+func (c *chore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if _, _ = io.Copy(io.Discard, r.Body); !c.accepting.Load() {
+		w.WriteHeader(http.StatusNotFound)
+	}
+}
+
+var bulkColumns = []string{"Work", "Rows", "Time", "Rows a second", "Peak memory so far", "Live deliveries meanwhile: median, worst"}
+
 func (b *bench) bulk(ctx context.Context) error {
-	heading("Long work", "Work", "Rows", "Time", "Rows a second", "Peak memory so far", "Live deliveries meanwhile: median, worst")
-	return errors.Join(b.bulkOf(ctx, b.large/10), b.bulkOf(ctx, b.large))
+	heading("Long work, by the command line against a server", bulkColumns...)
+	return errors.Join(b.bulkByCommands(ctx, b.large/10), b.bulkByCommands(ctx, b.large))
+}
+
+func (b *bench) bulkByCommands(ctx context.Context, rows int) error {
+	s, err := b.serve(ctx, 0)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	c := &chore{server: s, rows: rows}
+	command := func(args ...string) error { return b.ctl(ctx, s.folder, args...).Run() }
+	importing := func() error { return command("import", c.form.ID, c.sheet, "--zone", "UTC") }
+	if err := b.timeChore(ctx, c, []step{
+		{"Import", importing},
+		{"Import again", importing},
+		{"Add previous responses", func() error {
+			return errors.Join(command("add-previous", c.endpoint.ID), until(ctx, s, c.own(), data.Counts{Failed: rows}))
+		}},
+		{"Retry all", func() error {
+			c.accepting.Store(true)
+			return command("retry", "--all", "--endpoint", c.endpoint.ID)
+		}},
+		{"Export", func() error { return command("export", "--endpoint", c.endpoint.ID, c.sheet+".export.csv") }},
+	}); err != nil {
+		return err
+	}
+	s.stop()
+	return expire(ctx, s.folder, c.own(), rows)
 }
 
 func report(name string, rows int, took time.Duration, more ...string) {
@@ -44,49 +97,21 @@ func writeSheet(path string, rows int) error {
 	return errors.Join(out.Flush(), file.Close())
 }
 
-// bulkOf takes one file through every kind of long work, by the command line against a server.
-func (b *bench) bulkOf(ctx context.Context, rows int) error {
-	s, err := b.serve(ctx, 0)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	var status atomic.Int64
-	status.Store(http.StatusNotFound)
-	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
-		w.WriteHeader(int(status.Load()))
-	}))
+// timeChore sets a chore up and takes its steps, while another form gets live responses.
+// A step without a name only prepares the next.
+func (b *bench) timeChore(ctx context.Context, c *chore, steps []step) error {
+	receiver, live := httptest.NewServer(c), newSink(false, 0)
 	defer receiver.Close()
-	live := newSink(false, 0)
 	defer live.Close()
-
-	sheet := filepath.Join(b.dir, "sheet.csv")
-	form, noForm := s.AddForm(ctx, "Bulk")
-	endpoint, noEndpoint := s.addEndpoint(ctx, form, receiver.URL)
-	to, noRoute := s.route(ctx, data.SourceAPI, live, 1)
-	if err := errors.Join(noForm, noEndpoint, noRoute, writeSheet(sheet, rows)); err != nil {
+	var noForm, noEndpoint error
+	c.sheet = filepath.Join(b.dir, data.RandomText(8)+".csv")
+	c.form, noForm = c.AddForm(ctx, "Bulk")
+	c.endpoint, noEndpoint = c.addEndpoint(ctx, c.form, receiver.URL)
+	to, noRoute := c.route(ctx, data.SourceAPI, live, 1)
+	if err := errors.Join(noForm, noEndpoint, noRoute, writeSheet(c.sheet, c.rows)); err != nil {
 		return err
 	}
-	command := func(args ...string) func() error { return b.ctl(ctx, s.folder, args...).Run }
-	own := data.Filter{EndpointID: endpoint.ID}
-	for _, step := range []struct {
-		name string
-		run  func() error
-	}{
-		{"Import", command("import", form.ID, sheet, "--zone", "UTC")},
-		{"Import again", command("import", form.ID, sheet, "--zone", "UTC")},
-		{"Add previous responses, until all are attempted", func() error {
-			return errors.Join(command("add-previous", endpoint.ID)(), until(ctx, s, own, data.Counts{Failed: rows}))
-		}},
-		{"Retry all", func() error {
-			status.Store(http.StatusNoContent)
-			return command("retry", "--all", "--endpoint", endpoint.ID)()
-		}},
-		{"Export", func() error {
-			return failure(s.Export(ctx, data.Export{Filter: own, Format: data.ExportCSV}, io.Discard, nil))
-		}},
-	} {
+	for _, step := range steps {
 		var probe errgroup.Group
 		var meanwhile outcome
 		done, begun := make(chan struct{}), time.Now()
@@ -99,10 +124,11 @@ func (b *bench) bulkOf(ctx context.Context, rows int) error {
 		if err := errors.Join(err, probe.Wait()); err != nil {
 			return fmt.Errorf("%s: %w", step.name, err)
 		}
-		report(step.name, rows, took, s.memory("VmHWM"), ms(meanwhile.typical)+", "+ms(meanwhile.worst))
+		if step.name != "" {
+			report(step.name, c.rows, took, c.memory("VmHWM"), ms(meanwhile.typical)+", "+ms(meanwhile.worst))
+		}
 	}
-	s.stop()
-	return expire(ctx, s.folder, own, rows)
+	return nil
 }
 
 // expire opens the folder on a clock that can be run on past the retention.
@@ -120,16 +146,21 @@ func expire(ctx context.Context, folder string, own data.Filter, rows int) error
 	return errors.Join(err, e.Close())
 }
 
-// until looks ten times a second, which costs the measured work less than a feed would.
+// until waits for the counts of a filter.
 func until(ctx context.Context, service data.Service, filter data.Filter, want data.Counts) error {
+	return lookUntil(ctx, func(ctx context.Context) (bool, error) {
+		counts, err := service.Counts(ctx, filter)
+		return counts == want, err
+	})
+}
+
+// lookUntil looks ten times a second, which costs the measured work less than a feed would.
+func lookUntil(ctx context.Context, done func(context.Context) (bool, error)) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*longestRun)
 	defer cancel()
 	for ; ; time.Sleep(100 * time.Millisecond) {
-		if counts, err := service.Counts(ctx, filter); err != nil || counts == want {
+		if is, err := done(ctx); is || err != nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
 		}
 	}
 }

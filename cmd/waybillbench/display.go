@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -106,5 +107,10 @@ func (d *display) await(ctx context.Context, text bool) (err error) {
 
 // focus gives the window the keyboard, which without a window manager nothing else does.
 func (d *display) focus(ctx context.Context) error {
-	return d.command(ctx, "xdotool", "search", "--onlyvisible", "--limit", "1", "--name", "^(Waybill|Bare)$", "windowfocus", "--sync").Run()
+	return d.hand(ctx, "search --onlyvisible --limit 1 --name ^(Waybill|Bare)$ windowfocus --sync").Run()
+}
+
+// hand gives xdotool words that are separated by spaces.
+func (d *display) hand(ctx context.Context, input string) *exec.Cmd {
+	return d.command(ctx, strings.Fields("xdotool "+input)...)
 }

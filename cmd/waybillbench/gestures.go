@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -104,7 +103,7 @@ func (d *display) timeTour(ctx context.Context, program []string, gestures []ges
 // settle gives input, and returns how long after it the screen last changed.
 func (d *display) settle(ctx context.Context, input string) (took time.Duration, err error) {
 	before, now := make([]byte, screenWidth*screenHeight*pixelBytes), make([]byte, screenWidth*screenHeight*pixelBytes)
-	hand := d.command(ctx, strings.Split("xdotool "+input, " ")...)
+	hand := d.hand(ctx, input)
 	if err := errors.Join(d.read(before, 0), d.read(now, 0), hand.Start()); err != nil {
 		return 0, err
 	}

@@ -42,8 +42,8 @@ func main() {
 	flag.IntVar(&b.events, "events", 40_000, "events in one run of the relay")
 	flag.IntVar(&b.runs, "runs", 3, "runs of the relay, of which the median counts")
 	flag.DurationVar(&b.long, "long", 10*time.Minute, "length of the soak")
-	parts := flag.String("only", "relay,queries,commands,bulk,window,gestures,soak",
-		"the parts to run; the last three need Linux, Xvfb, xdotool and dbus-daemon")
+	parts := flag.String("only", "relay,queries,commands,bulk,window,gestures,bulk-window,soak",
+		"the parts to run; the last four need Linux, Xvfb, xdotool and dbus-daemon")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -63,7 +63,8 @@ func (b *bench) run(ctx context.Context, parts []string) (err error) {
 	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	known := map[string]func(context.Context) error{
-		"relay": b.relay, "queries": b.queries, "commands": b.commands, "bulk": b.bulk, "window": b.window, "gestures": b.gestures, "soak": b.soak,
+		"relay": b.relay, "queries": b.queries, "commands": b.commands, "bulk": b.bulk,
+		"bulk-window": b.bulkWindow, "window": b.window, "gestures": b.gestures, "soak": b.soak,
 	}
 	for _, part := range parts {
 		if known[part] == nil {

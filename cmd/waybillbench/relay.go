@@ -29,10 +29,12 @@ var relayColumns = []string{"Case", "Deliveries a second", "Yardstick", "Share",
 
 func (b *bench) relay(ctx context.Context) error {
 	heading("Relay", relayColumns...)
+	filled := func(ctx context.Context) (*server, error) { return b.serve(ctx, b.large) }
 	for _, c := range []relayCase{
 		{name: "Default"},
 		{name: "Signed provider requests", kind: "reuily"},
-		{name: humanize.Comma(int64(b.large)) + " deliveries stored", open: func(ctx context.Context) (*server, error) { return b.serve(ctx, b.large) }},
+		{name: humanize.Comma(int64(b.large)) + " deliveries stored", open: filled},
+		{name: "Signed, and as many stored", kind: "reuily", open: filled},
 		{name: "TLS to the receiver", secure: true},
 		{name: "50 endpoints", endpoints: 50, load: load{events: b.events / 50}},
 		{name: "20 KB answers", load: load{events: b.events / 10, size: 20_000}},
