@@ -37,6 +37,6 @@ fyne_package() {
 	GOBIN=$work go install "$FYNE"
 	mkdir "$work/src"
 	cp -R go.mod go.sum assets cmd data ui "$work/src"
-	(cd "$work/src/cmd/waybill" && env "$@" "$work/fyne" package --target "$target" --release --tags migrated_fynedo \
+	(cd "$work/src/cmd/waybill" && env "$@" "$work/fyne" package --target "$target" --release --tags migrated_fynedo,no_animations \
 		--name "$name" --app-id "$id" --app-version "$version" --icon "$root/$icon")
 }

@@ -72,6 +72,7 @@ func raised(config host.Config) bool {
 func run(config host.Config, sample, inTray bool) {
 	app.SetMetadata(metadata)
 	application := app.NewWithID(metadata.ID)
+	keepStill(application)
 	tray := findTray(application, inTray)
 	window := ui.New(application, ui.Options{
 		Home:   func(ctx context.Context) (ui.Connection, error) { return connection(host.Open(ctx, config)) },

@@ -13,8 +13,8 @@ const (
 	rounds = 5
 	// The screen has settled once it has stood still for this long.
 	stillFor = 400 * time.Millisecond
-	// caretPixels is more than a blinking caret or a countdown changes.
-	caretPixels = 300
+	// fewPixels is more than a countdown changes.
+	fewPixels = 300
 )
 
 // A gesture is input as xdotool takes it. One without a name only prepares the next.
@@ -121,10 +121,10 @@ func differ(a, b []byte) bool {
 		return false
 	}
 	changed := 0
-	for i := 1; i < len(a) && changed <= caretPixels; i += pixelBytes {
+	for i := 1; i < len(a) && changed <= fewPixels; i += pixelBytes {
 		if a[i] != b[i] {
 			changed++
 		}
 	}
-	return changed > caretPixels
+	return changed > fewPixels
 }

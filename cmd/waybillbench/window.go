@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -68,6 +69,10 @@ func (d *display) measure(ctx context.Context, name string, args ...string) erro
 			return err
 		}
 		if times[i] = took; i == launches-1 {
+			// Waybill idles with the caret in its search box.
+			if err := errors.Join(d.focus(ctx), d.hand(ctx, press("ctrl+f")).Run()); err != nil {
+				return err
+			}
 			time.Sleep(settling)
 			before := p.processorTime()
 			time.Sleep(idling)

@@ -75,9 +75,9 @@ func (f Field) Masked() Field {
 	return f
 }
 
-// Tall takes several lines of code, such as a certificate.
+// Tall takes several lines, such as a certificate. They are not set as code; see theme.Face.
 func (f Field) Tall() Field {
-	f.Entry.MultiLine, f.Entry.TextStyle.Monospace, f.Entry.CursorColumn = true, true, 0
+	f.Entry.MultiLine, f.Entry.CursorColumn = true, 0
 	return f
 }
 
