@@ -121,6 +121,7 @@ func (p *page) openTab(open tab) {
 	}
 	_, pane := p.view().parts()
 	p.root.RevealSide(pane != nil)
+	p.workspace.window.freeKeys()
 	p.refresh(data.Everything)
 	p.workspace.window.menu.update()
 }

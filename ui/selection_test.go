@@ -65,6 +65,17 @@ func TestKeysMoveTheSelectionToEitherEnd(t *testing.T) {
 	u.see(all.Rows[0].ID)
 }
 
+func TestTheKeysDoNotStayWithWhatHasLeftTheScreen(t *testing.T) {
+	u := newUser(t).withHistory(10).open()
+	u.see("Attempt 1")
+	for _, leave := range []string{"Responses", "Next in the sidebar"} {
+		u.choose("Search")
+		require.NotNil(t, u.canvas().Focused())
+		u.choose(leave)
+		assert.True(t, u.canvas().Focused() == nil, leave)
+	}
+}
+
 func TestShortcutsDoNothingUnderADialog(t *testing.T) {
 	u := newUser(t).withForm().open()
 	u.choose("Send a test…")

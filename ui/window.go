@@ -166,6 +166,14 @@ func (w *Window) uncover() {
 	}
 }
 
+// freeKeys takes the focus from a widget that is no longer on show, where Fyne
+// would leave it. Fyne places such a widget at the edge, where no other is.
+func (w *Window) freeKeys() {
+	if focused, ok := w.window.Canvas().Focused().(fyne.CanvasObject); ok && w.app.Driver().AbsolutePositionForObject(focused).X <= 0 {
+		w.window.Canvas().Unfocus()
+	}
+}
+
 func (w *Window) typedKey(event *fyne.KeyEvent) {
 	dialog, inDialog := w.window.Canvas().Overlays().Top().(*widgets.Dialog)
 	switch {
@@ -207,5 +215,6 @@ func (w *Window) showService(screen *scope, service data.Service, server string)
 func (w *Window) show(content fyne.CanvasObject) {
 	w.waiting = false
 	w.root.Set(widgets.Grow(content))
+	w.freeKeys()
 	w.menu.update()
 }

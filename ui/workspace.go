@@ -177,6 +177,7 @@ func (w *workspace) open(at place) {
 	w.closePage()
 	w.wanted, w.welcome, w.page = "", nil, newPage(w, at)
 	w.content.Set(widgets.Grow(w.page.root))
+	w.window.freeKeys()
 	w.sidebar.show(at)
 	w.window.menu.update()
 	if !w.overview.Sample || w.service == w.window.home.service {
