@@ -40,7 +40,7 @@ func main() {
 	flag.IntVar(&b.large, "large", 1_000_000, "deliveries or rows in the large case")
 	flag.IntVar(&b.small, "small", 10_000, "deliveries in the small case")
 	flag.IntVar(&b.events, "events", 40_000, "events in one run of the relay")
-	flag.IntVar(&b.runs, "runs", 3, "runs of the relay, of which the median counts")
+	flag.IntVar(&b.runs, "runs", 5, "runs of the relay, of which the median counts")
 	flag.DurationVar(&b.long, "long", 10*time.Minute, "length of the soak")
 	parts := flag.String("only", "relay,queries,commands,bulk,window,gestures,bulk-window,soak",
 		"the parts to run; the last four need Linux, Xvfb, xdotool and dbus-daemon")

@@ -110,6 +110,10 @@ func (w *writer) runGroup(group []*write) {
 	for rest := group; len(rest) > 0; {
 		rest = w.commit(rest)
 	}
+	if len(group) == 1 {
+		// A lone response's request leaves before its acknowledgement.
+		runtime.Gosched()
+	}
 	for _, finished := range group {
 		close(finished.done)
 	}
