@@ -15,6 +15,9 @@ const maxGroup = 512
 // live responses wait a few milliseconds behind it at most.
 const batchSize = 250
 
+// loneWrites in a row are followed by a checkpoint.
+const loneWrites = 64
+
 type write struct {
 	do func(*tx) error
 	// alone runs do between groups, outside any transaction.
@@ -58,6 +61,8 @@ type writer struct {
 	lastResponse, lastDelivery int64
 	// lastReceipt tells apart receipts of one instant.
 	lastReceipt int64
+	// lone counts the writes in a row that had a group to themselves.
+	lone int
 	// fresh is the room for a commit's new deliveries, which the next uses again.
 	fresh []Job
 }
@@ -85,7 +90,20 @@ func (w *writer) run() {
 			}
 		}
 		w.runGroup(group[start:])
+		w.reuseLog(len(group))
 		clear(group)
+	}
+}
+
+// reuseLog keeps the log short while writes come one by one. A sync is quicker
+// where the file need not grow, and no request then waits for a long checkpoint.
+func (w *writer) reuseLog(groupSize int) {
+	if w.lone++; groupSize > 1 {
+		w.lone = 0
+	} else if w.lone == loneWrites {
+		w.lone = 0
+		w.conn.exec("PRAGMA wal_checkpoint(PASSIVE)")
+		_ = w.conn.takeError() // The log still has it all, and SQLite tries again by itself.
 	}
 }
 

@@ -74,3 +74,19 @@ func TestTheWriterIsDurableInAFolderWithAnOddName(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
 }
+
+func TestTheLogIsUsedAgainWhileWritesComeOneByOne(t *testing.T) {
+	s := openWithForm(t)
+	logAfter := func(writes int) int64 {
+		for i := range writes {
+			require.NoError(t, s.Edit(func(e Editor) error {
+				e.SaveForm("frm_1", fmt.Sprint("Form ", i))
+				return nil
+			}))
+		}
+		info, err := os.Stat(s.path + "-wal")
+		require.NoError(t, err)
+		return info.Size()
+	}
+	assert.Equal(t, logAfter(2*loneWrites), logAfter(4*loneWrites))
+}
