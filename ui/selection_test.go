@@ -72,7 +72,7 @@ func TestTheKeysDoNotStayWithWhatHasLeftTheScreen(t *testing.T) {
 		u.choose("Search")
 		require.NotNil(t, u.canvas().Focused())
 		u.choose(leave)
-		assert.True(t, u.canvas().Focused() == nil, leave)
+		assert.Nil(t, u.canvas().Focused(), leave)
 	}
 }
 
