@@ -136,6 +136,8 @@ type verb struct{ do, doing, did string }
 var (
 	removing = verb{"Remove ", "Removing…", "Removed "}
 	deleting = verb{"Delete ", "Deleting…", "Deleted "}
+	pausing  = verb{"Pause ", "Pausing ", "Paused "}
+	resuming = verb{"Resume ", "Resuming ", "Resumed "}
 )
 
 // askRemove says what goes with a thing before it removes it.
@@ -151,15 +153,15 @@ func (w *workspace) askRemove(v verb, noun, name, loss string, remove job[struct
 
 // pauseItem pauses or resumes something. While it is paused, meanwhile holds.
 func (w *workspace) pauseItem(noun, name, meanwhile string, pause data.Pause, method func(context.Context, data.Pause) error) *fyne.MenuItem {
-	do, doing, did := "Pause ", "Pausing ", "Paused "
+	v := pausing
 	if !pause.Paused {
-		do, doing, did, meanwhile = "Resume ", "Resuming ", "Resumed ", ""
+		v, meanwhile = resuming, ""
 	}
-	return fyne.NewMenuItem(do+noun, func() {
-		w.notices.say(theme.Accent, doing+name+"…", "")
+	return fyne.NewMenuItem(v.do+noun, func() {
+		w.notices.say(theme.Accent, v.doing+name+"…", "")
 		call(w.scope, withOnly(method, pause), func(_ struct{}, err error) {
 			if !w.notices.failed(err) {
-				w.notices.say(theme.Good, did+name+".", meanwhile)
+				w.notices.say(theme.Good, v.did+name+".", meanwhile)
 			}
 		})
 	})

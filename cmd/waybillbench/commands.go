@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"waybill/data"
-	"waybill/data/host"
 )
 
 func (b *bench) commands(ctx context.Context) error {
@@ -15,7 +14,7 @@ func (b *bench) commands(ctx context.Context) error {
 
 func (b *bench) timeCommands(ctx context.Context, in setting) ([]cell, error) {
 	form, endpoint := in.form.ID, in.form.Endpoints[0].ID
-	handle, err := host.Open(ctx, host.Config{Dir: in.folder, Role: host.Command})
+	handle, err := openFolder(ctx, in.folder)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"waybill/data/store"
 )
 
 // A bench is one run's settings and what its parts share.
@@ -107,7 +109,7 @@ func (b *bench) folder(ctx context.Context, deliveries int) (string, error) {
 		return "", err
 	}
 	// Otherwise the copy is still being written out during the measurement.
-	database, err := os.OpenFile(filepath.Join(dir, "waybill.db"), os.O_RDWR, 0)
+	database, err := os.OpenFile(filepath.Join(dir, store.FileName), os.O_RDWR, 0)
 	if err != nil {
 		return "", err
 	}

@@ -78,15 +78,24 @@ func (b *bench) serve(ctx context.Context, deliveries int) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{folder: folder}
-	if s.process, err = start(b.ctl(ctx, folder, "serve", "--listen", "127.0.0.1:0")); err != nil {
+	p, err := start(b.ctl(ctx, folder, "serve", "--listen", "127.0.0.1:0"))
+	if err != nil {
 		return nil, err
 	}
-	if s.handle, err = host.Open(ctx, host.Config{Dir: folder, Role: host.Command}); err != nil {
+	return join(ctx, p, folder)
+}
+
+// openFolder opens a folder as a command would: through its owner, if it has one.
+func openFolder(ctx context.Context, folder string) (*host.Handle, error) {
+	return host.Open(ctx, host.Config{Dir: folder, Role: host.Command})
+}
+
+func join(ctx context.Context, owner *process, folder string) (*server, error) {
+	handle, err := openFolder(ctx, folder)
+	if err != nil {
 		return nil, err
 	}
-	s.Service = s.handle.Service
-	return s, nil
+	return &server{process: owner, Service: handle.Service, handle: handle, folder: folder}, nil
 }
 
 func (s *server) close() {

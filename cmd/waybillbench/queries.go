@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"waybill/data"
-	"waybill/data/host"
 )
 
 // quickRuns is how often work of a few milliseconds is timed.
@@ -20,7 +19,7 @@ func (b *bench) queries(ctx context.Context) error {
 
 // timeQueries times what the window asks for. A filter's time covers its first page and its counts.
 func timeQueries(ctx context.Context, in setting) ([]cell, error) {
-	handle, err := host.Open(ctx, host.Config{Dir: in.folder, Role: host.Command})
+	handle, err := openFolder(ctx, in.folder)
 	if err != nil {
 		return nil, err
 	}

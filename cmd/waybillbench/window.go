@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-
-	"waybill/data/host"
 )
 
 const (
@@ -48,14 +46,14 @@ func (b *bench) serveInWindow(ctx context.Context, d *display) (*server, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &server{folder: folder}
-	if s.process, _, err = d.launch(ctx, b.app(folder)); err != nil {
+	p, _, err := d.launch(ctx, b.app(folder))
+	if err != nil {
 		return nil, err
 	}
-	if s.handle, err = host.Open(ctx, host.Config{Dir: folder, Role: host.Command}); err != nil {
+	s, err := join(ctx, p, folder)
+	if err != nil {
 		return nil, err
 	}
-	s.Service = s.handle.Service
 	overview, err := s.Overview(ctx)
 	s.URL = overview.Listener.URL
 	return s, err

@@ -167,6 +167,6 @@ func (h History) attempt(reply data.Reply, at time.Time) data.Attempt {
 	if reply.Failure == data.Timeout {
 		phases.FirstByte = data.AttemptTimeout - phases.Lookup - phases.Connect - phases.TLS
 	}
-	reply.Duration = phases.Lookup + phases.Connect + phases.TLS + phases.FirstByte
+	reply.Duration = phases.Total()
 	return data.Attempt{At: at, Reply: reply, Phases: phases}
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"time"
+
 	"waybill/data"
 	"waybill/data/policy"
 )
@@ -9,14 +11,14 @@ import (
 // that was open. Its delivery's row says all there is to say of it, so it gets
 // a row of its own only when that one is about to change.
 
-// plainAttempt is the delivery's latest attempt, if that was plain.
-func (d deliveryRow) plainAttempt() data.Attempt {
-	return data.Attempt{At: timeOf(d.updatedAt), Reply: d.last, Phases: data.Phases{FirstByte: d.last.Duration}}
+func plain(at time.Time, reply data.Reply) data.Attempt {
+	return data.Attempt{At: at, Reply: reply, Phases: data.Phases{FirstByte: reply.Duration}}
 }
 
-func isPlain(a data.Attempt) bool {
-	return a.Accepted() && a == data.Attempt{At: a.At, Reply: a.Reply, Phases: data.Phases{FirstByte: a.Duration}}
-}
+func isPlain(a data.Attempt) bool { return a.Accepted() && a == plain(a.At, a.Reply) }
+
+// plainAttempt is the delivery's latest attempt, if that was plain.
+func (d deliveryRow) plainAttempt() data.Attempt { return plain(timeOf(d.updatedAt), d.last) }
 
 // addAttempt moves a delivery on by one attempt.
 func (t *tx) addAttempt(before deliveryRow, a data.Attempt, standing policy.Standing, endpoint *Endpoint) (deliveryRow, bool) {

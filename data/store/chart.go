@@ -12,19 +12,15 @@ func (s *Store) Chart(query data.ChartQuery) (data.Chart, error) {
 	if err != nil {
 		return data.Chart{}, err
 	}
-	var bounds []int64
-	for _, day := range query.Days {
-		bounds = append(bounds, day.Since.UnixMicro()/quarterHour, day.Until.UnixMicro()/quarterHour)
-	}
 	chart := data.Chart{Days: make([]data.Counts, len(query.Days))}
 	var delivered tally
 	err = s.read(func(c *conn) error {
 		for _, strand := range c.strands(endpoints, allStates) {
-			for day := range chart.Days {
+			for day, within := range query.Days {
 				var sum tally
 				c.first(`SELECT coalesce(sum(deliveries), 0), coalesce(sum(pace), 0) FROM tallies
 					WHERE endpoint_id = ? AND state = ? AND quarter >= ? AND quarter < ?`,
-					strand.endpoint, strand.state, max(bounds[2*day], 0), bounds[2*day+1])(&sum.deliveries, &sum.pace)
+					strand.endpoint, strand.state, max(within.Since.UnixMicro()/quarterHour, 0), within.Until.UnixMicro()/quarterHour)(&sum.deliveries, &sum.pace)
 				chart.Days[day] = chart.Days[day].Plus(strand.state.counts(sum.deliveries))
 				if strand.state == stateDelivered && sum.pace > 0 {
 					delivered = tally{deliveries: delivered.deliveries + sum.deliveries, pace: delivered.pace + sum.pace}

@@ -82,9 +82,13 @@ func (m matcher) name(r *MatchedRow, p rowMatch) {
 	}
 	r.mark = &p.mark
 	// A row that has been edited since may hold the ID that this content gives.
-	for identity, taken := p.mark.identity(), true; taken; identity.ID += "+" {
-		if r.uid, taken = data.ResponseID(m.form.ID, identity, time.Time{}), false; !m.firstFile {
-			_, taken = m.find(r.uid)
+	for identity := p.mark.identity(); ; identity.ID += "+" {
+		r.uid = data.ResponseID(m.form.ID, identity, time.Time{})
+		if m.firstFile {
+			return
+		}
+		if _, taken := m.find(r.uid); !taken {
+			return
 		}
 	}
 }

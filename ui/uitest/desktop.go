@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
-	"waybill/ui/uitest/bus"
-
 	"fyne.io/fyne/v2"
 	"github.com/stretchr/testify/require"
+
+	"waybill/ui/uitest/bus"
 )
 
 const (
